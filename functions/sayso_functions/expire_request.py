@@ -15,4 +15,4 @@ from sayso_functions.runtime import Event, lambda_handler
 def handler(event: Event, services: Services, context: LambdaContext) -> None:
     with suppress(NotFound):
         session = load(services, event["sessionId"], event["uid"])
-        commit(services, session, lambda change: expire(change, event["id"]))
+        commit(services, session, lambda draft: expire(draft, event["id"]))

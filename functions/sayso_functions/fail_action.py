@@ -15,5 +15,5 @@ from sayso_functions.runtime import Event, lambda_handler
 def handler(event: Event, services: Services, context: LambdaContext) -> None:
     with suppress(NotFound):
         session = load(services, event["sessionId"], event["uid"])
-        commit(services, session, lambda c: fail_execution(c, event["id"], event["execution"]))
+        commit(services, session, lambda d: fail_execution(d, event["id"], event["execution"]))
         services.metric("ActionsFailed")

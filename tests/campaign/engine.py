@@ -140,5 +140,5 @@ class MemoryServices(Services):
             except Crash:
                 wait = 1
                 if self._world.chance(0.3):
-                    commit(self, session, lambda change: fail_execution(change, *ids))
+                    commit(self, session, lambda draft: fail_execution(draft, *ids))
                     return

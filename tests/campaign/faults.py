@@ -37,7 +37,7 @@ def replay_resolved_requests(patch):
 
     def as_if_open(services, session, entry, **options):
         if isinstance(entry.event, InputRequested):
-            session = session.draft()
+            session = session.model_copy(deep=True)
             session.asking.request = entry.event.request
         return render(services, session, entry, **options)
 

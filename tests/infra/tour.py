@@ -101,8 +101,8 @@ def _upload_and_cancel(stack, model):
 def _outgrow_the_item(services, session_id):
     """Whoever writes the session next deletes this copy of its head from S3."""
 
-    def grow(change):
-        change.session.client.environment = {"text": bulky()}
+    def grow(draft):
+        draft.client.environment = {"text": bulky()}
 
     commit(services, services.store.load(session_id), grow)
 

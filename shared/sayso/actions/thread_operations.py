@@ -6,22 +6,22 @@ from sayso.protocols.thread_edits import OPERATIONS, read_edit
 from sayso.records import Json
 from sayso.services import Services
 from sayso.sessions import history
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.events import ErrorOccurred, Fault, ThreadRead
 
 
-def obey_endpoint(services: Services, change: Change, answer: Json) -> None:
+def obey_endpoint(services: Services, draft: Draft, answer: Json) -> None:
     if not (isinstance(answer, dict) and "actionResponseType" in answer):
         return
     try:
         if not (isinstance(name := answer["actionResponseType"], str) and name in OPERATIONS):
             raise BadRequest("actionResponseType is not a thread operation.")
         edit = read_edit(name, answer.get("actionResponseData") or {})
-        carry_out(services, change, edit, change.before)
+        carry_out(services, draft, edit, draft.before)
     except SaysoError as error:
-        if change.session.policy.has_listeners:
+        if draft.policy.has_listeners:
             message = f"The endpoint's thread operation was not applied: {error}"
-            change.publish(ErrorOccurred(message=message, fault=Fault(code="bad_thread_operation")))
+            draft.publish(ErrorOccurred(message=message, fault=Fault(code="bad_thread_operation")))
         return
     if edit.operation == "read":
-        change.publish(ThreadRead(time=int(change.now), messages=history.as_messages(edit.thread)))
+        draft.publish(ThreadRead(time=int(draft.now), messages=history.as_messages(edit.thread)))

@@ -11,7 +11,7 @@ from sayso.engine.commits import commit
 from sayso.engine.spans import try_in_span
 from sayso.services import Services
 from sayso.sessions.calls import Job
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.files import folder
 from sayso.sessions.state import Session
 from sayso.sessions.tries import TryResult
@@ -25,9 +25,9 @@ def try_action(services: Services, session: Session, call_id: str, execution: in
     """The seconds to wait before the next try, or None if this execution is to make no other."""
     is_ours = False
 
-    def begin(change: Change) -> None:
+    def begin(draft: Draft) -> None:
         nonlocal is_ours
-        is_ours = tries.begin_try(change, call_id, execution)
+        is_ours = tries.begin_try(draft, call_id, execution)
 
     session = commit(services, session, begin)
     job = tries.executing_job(session, call_id)
@@ -49,11 +49,11 @@ def try_action(services: Services, session: Session, call_id: str, execution: in
     backoff = min(MAX_BACKOFF, services.settings.action_backoff * 2 ** (job.tries.count - 1))
     wait = max(result.retry_after, random.randint(backoff, 2 * backoff))
 
-    def end(change: Change) -> None:
-        if tries.end_try(change, call_id, job.tries.count, result, wait):
+    def end(draft: Draft) -> None:
+        if tries.end_try(draft, call_id, job.tries.count, result, wait):
             if job.acts:
-                obey_endpoint(services, change, result.data)
-            advance(change)
+                obey_endpoint(services, draft, result.data)
+            advance(draft)
 
     session = commit(services, session, end)
     if tries.executing_job(session, call_id):

@@ -18,7 +18,7 @@ from sayso.jsontext import dump
 from sayso.logs import current_session, logger
 from sayso.records import JsonObject
 from sayso.services import Services
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.policy import Mode
 from sayso.sessions.state import Principal, Session
 from sayso.sessions.store import LostRace
@@ -26,7 +26,7 @@ from sayso.telemetry import traceparent
 from sayso.transitions.deadlines import due_at, forget
 from sayso.transitions.leases import is_free, needs_driver
 
-Transition = Callable[[Change], object]
+Transition = Callable[[Draft], object]
 Effect = Callable[[Services, Session], None]
 
 MAX_RACES = 30
@@ -63,14 +63,14 @@ def commit(
 ) -> Session:
     """Apply them in one write. For a new session, raises LostRace if its id is taken."""
     for race in range(MAX_RACES):
-        change = Change(session, services.settings, services.clock.now())
+        draft = Draft.of(session, services.settings, services.clock.now())
         for transition in transitions:
-            transition(change)
-        after = change.result()
+            transition(draft)
+        after = draft.result()
         if session.version and after == session:
             return session
         try:
-            services.store.save(session, after, due_at(after, services.settings, change.now))
+            services.store.save(session, after, due_at(after, services.settings, draft.now))
         except LostRace:
             if not session.version:
                 raise
@@ -78,7 +78,7 @@ def commit(
                 services.clock.sleep(random.uniform(0, 0.01 * race))
             session = load(services, session.id, session.uid)
             continue
-        for effect in _effects(session, after, change.now, wake=wake):
+        for effect in _effects(session, after, draft.now, wake=wake):
             try:
                 effect(services, after)
             except (BotoCoreError, ClientError, Unavailable):
@@ -128,9 +128,9 @@ def archive(services: Services, session: Session) -> None:
 
     write_archive(services, session)
 
-    def mark(change: Change) -> None:
-        if change.session.end:
-            change.session.end.archived = True
+    def mark(draft: Draft) -> None:
+        if draft.end:
+            draft.end.archived = True
 
     with suppress(NotFound):
         commit(services, session, mark, wake=False)

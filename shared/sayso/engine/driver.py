@@ -23,15 +23,15 @@ from sayso.errors import (
 from sayso.logs import logger
 from sayso.models.config import Models
 from sayso.services import Services
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.state import Session
 from sayso.transitions import leases, turns
 from sayso.transitions.proposals import Reply
 
 # How often a streaming turn looks for a cancel, a new socket or an action's result.
 WATCH_SECONDS = 0.5
-# How often it stores its text so far, for a client that reads drafts.
-DRAFT_SECONDS = 0.2
+# How often it stores its text so far, for a client that reads it from the session.
+TEXT_SECONDS = 0.2
 
 
 class Audience(Protocol):
@@ -89,16 +89,16 @@ class Driver:
     def _advance(self, session: Session, *first: Transition) -> Session:
         return commit(self._services, session, *first, self._note_deliveries, self._step)
 
-    def _step(self, change: Change) -> None:
-        leases.step(change, self._holder, self.seconds_left)
+    def _step(self, draft: Draft) -> None:
+        leases.step(draft, self._holder, self.seconds_left)
 
     def _hand_over(self, session: Session, *, out_of_time: bool = True) -> Session:
         release = partial(leases.release, holder=self._holder, out_of_time=out_of_time)
         return commit(self._services, session, self._note_deliveries, release, wake=out_of_time)
 
-    def _note_deliveries(self, change: Change) -> None:
+    def _note_deliveries(self, draft: Draft) -> None:
         if self._audience:
-            leases.note_deliveries(change, self._audience.cursors)
+            leases.note_deliveries(draft, self._audience.cursors)
 
     def _run_turn(self, session: Session, turn_id: int) -> Session:
         if session.uid not in self.own_models:
@@ -139,7 +139,7 @@ class Driver:
         self, session: Session, thinking: Background[Reply], reply: Reply, until: float
     ) -> Session:
         """Gather the reply until it is whole, overtaken or late. Listeners get it as it comes."""
-        watch_at, draft_at = self._clock.now() + WATCH_SECONDS, 0.0
+        watch_at, text_at = self._clock.now() + WATCH_SECONDS, 0.0
         while not thinking.done and (now := self._clock.now()) < until:
             spoken, proposed = len(reply.spoken), len(reply.proposals)
             for part in thinking.take(min(WATCH_SECONDS, until - now)):
@@ -153,9 +153,9 @@ class Driver:
             if len(reply.proposals) > proposed and reply.has_tags:
                 start = partial(turns.start_calls_early, reply=reply)
                 session = commit(self._services, session, start)
-            elif self._clock.now() >= draft_at and _owes_draft(session, reply):
-                session = commit(self._services, session, partial(turns.store_draft, reply=reply))
-                draft_at = self._clock.now() + DRAFT_SECONDS
+            elif self._clock.now() >= text_at and _owes_text(session, reply):
+                session = commit(self._services, session, partial(turns.store_text, reply=reply))
+                text_at = self._clock.now() + TEXT_SECONDS
             elif self._clock.now() >= watch_at:
                 session = load(self._services, session.id, session.uid)
                 watch_at = self._clock.now() + WATCH_SECONDS
@@ -165,7 +165,7 @@ class Driver:
         return session
 
 
-def _owes_draft(session: Session, reply: Reply) -> bool:
+def _owes_text(session: Session, reply: Reply) -> bool:
     turn = session.planning.turn
     return session.client.reads_drafts and turn is not None and turn.spoken != reply.spoken
 

@@ -45,4 +45,5 @@ def _catch_up(services: Services, session: Session) -> None:
         archive(services, after)
     elif after is session:
         # A time-out may have been raised since it was stored. It must not stay due.
-        services.store.save(session, session.draft(), due_at(session, services.settings, now))
+        due = due_at(session, services.settings, now)
+        services.store.save(session, session.model_copy(deep=True), due)

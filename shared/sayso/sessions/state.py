@@ -1,10 +1,8 @@
 """A session's head: the little that the next transition needs. The rest is in its log."""
 
-from typing import Any, Self
-
 from pydantic import Field
 
-from sayso.catalog.entries import Endpoint, Key
+from sayso.catalog.entries import Key
 from sayso.records import JsonObject, Record
 from sayso.sessions.calls import Job
 from sayso.sessions.events import (
@@ -251,23 +249,3 @@ class Session(Record):
         if self.asking.request:
             return "waiting"
         return "working" if self.planning.due or self.planning.turn or self.open_jobs else "idle"
-
-    def draft(self) -> Self:
-        """A copy to change."""
-        copy: Self = _copy(self)
-        return copy
-
-
-# These are never changed in place, so a draft shares them.
-_SHARED = frozenset(
-    {str, int, float, bool, tuple, type(None), Entry, Dialogue, Endpoint, InputRequest, Principal}
-)
-
-
-def _copy(value: Any) -> Any:
-    """Several times as fast as a deep copy, and every transition begins with one."""
-    if isinstance(value, list):
-        return [each if type(each) in _SHARED else _copy(each) for each in value]
-    if isinstance(value, dict):
-        return value | {key: _copy(v) for key, v in value.items() if type(v) not in _SHARED}
-    return value.model_copy(update=_copy(vars(value)))

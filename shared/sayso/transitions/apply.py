@@ -2,42 +2,42 @@
 
 from typing import assert_never
 
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.transitions import client_calls, commands, dispatch, endings, messages, requests
 from sayso.transitions.deadlines import apply_deadlines
 
 
-def apply(change: Change, command: commands.Command) -> None:
+def apply(session: Draft, command: commands.Command) -> None:
     match command:
         case commands.Open():
-            messages.open_session(change, command)
+            messages.open_session(session, command)
         case commands.SendMessage():
-            messages.receive_message(change, command)
+            messages.receive_message(session, command)
         case commands.ReportResults():
-            dispatch.receive_results(change, command)
+            dispatch.receive_results(session, command)
         case commands.Answer():
-            requests.receive_answer(change, command)
+            requests.receive_answer(session, command)
         case commands.EditThread():
-            messages.edit_thread(change, command)
+            messages.edit_thread(session, command)
         case commands.Interrupt():
-            messages.interrupt(change)
+            messages.interrupt(session)
         case commands.Finish():
-            messages.check_size(change.settings, command.error or "")
-            endings.finish(change, command)
+            messages.check_size(session.settings, command.error or "")
+            endings.finish(session, command)
         case commands.Cancel():
-            endings.end_by_app(change, "cancelled", "The task was cancelled.")
+            endings.end_by_app(session, "cancelled", "The task was cancelled.")
         case commands.MakeCall():
-            client_calls.make_call(change, command)
+            client_calls.make_call(session, command)
         case commands.Collect():
-            client_calls.collect(change, command)
+            client_calls.collect(session, command)
         case _:
             assert_never(command)
 
 
-def begin_exchange(change: Change, name: str) -> bool:
+def begin_exchange(session: Draft, name: str) -> bool:
     """Whether this request, which waits for its answer, is new. A repeat changes nothing..."""
-    apply_deadlines(change)
-    session, exchanges = change.session, change.session.client.exchanges
+    apply_deadlines(session)
+    exchanges = session.client.exchanges
     if session.end:
         return False
     if name not in exchanges:
@@ -45,5 +45,6 @@ def begin_exchange(change: Change, name: str) -> bool:
         return True
     # ...unless a passing error has left the work idle: then it is the retry.
     if session.status == "idle" and exchanges[name] == max(exchanges.values()):
-        exchanges[name], session.planning.due, session.active_at = session.log.seq, True, change.now
+        exchanges[name], session.active_at = session.log.seq, session.now
+        session.planning.due = True
     return False

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sayso.jsontext import excerpt
 from sayso.records import Json, JsonObject
 from sayso.sessions.calls import MOVES, CallState, Cause, EndState, Job
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.events import ActionEnded, CallEnded
 from sayso.sessions.state import Session
 from sayso.sessions.thread import Outcome
@@ -22,23 +22,23 @@ def move(job: Job, state: CallState) -> None:
 
 
 def close(
-    change: Change, job: Job, state: EndState, reason: str, cause: Cause | None = None
+    session: Draft, job: Job, state: EndState, reason: str, cause: Cause | None = None
 ) -> None:
     """End a call that gave no result."""
-    text = excerpt(reason, change.settings.result_excerpt_characters)
+    text = excerpt(reason, session.settings.result_excerpt_characters)
     if job.state == "waiting" and job.tries.execution:
         # It paused for an account after its run had been announced, so that run must end too.
-        change.publish(
+        session.publish(
             ActionEnded(id=job.id, name=job.name, run_id=job.run_id, data=None, error=text)
         )
-    _end(change, job, Outcome(status=state, text=text, cause=cause))
+    _end(session, job, Outcome(status=state, text=text, cause=cause))
 
 
-def close_with_result(change: Change, job: Job, state: EndState, result: Json) -> None:
-    _close_as(change, job, state, TryResult(data=result))
+def close_with_result(session: Draft, job: Job, state: EndState, result: Json) -> None:
+    _close_as(session, job, state, TryResult(data=result))
 
 
-def close_execution(change: Change, job: Job, result: TryResult) -> None:
+def close_execution(session: Draft, job: Job, result: TryResult) -> None:
     """The one way in which a call of the state machine's ends."""
     endpoint, data, error = job.endpoint, result.data, result.error
     is_unknown = bool(error and job.tries.doubtful and endpoint and not endpoint.reads_only)
@@ -46,48 +46,49 @@ def close_execution(change: Change, job: Job, result: TryResult) -> None:
     if endpoint and job.acts:
         told = whole if endpoint.idempotent is False else error
         ids = {"id": job.id, "name": job.name, "run_id": job.run_id, "file_key": result.file_key}
-        change.publish(ActionEnded(**ids, data=data, error=told, may_have_happened=is_unknown))
+        session.publish(ActionEnded(**ids, data=data, error=told, may_have_happened=is_unknown))
     if error is None:
-        _close_as(change, job, "succeeded", result)
+        _close_as(session, job, "succeeded", result)
     elif job.tries.stopping and not job.tries.count:
-        close(change, job, "cancelled", error, "cancel")
+        close(session, job, "cancelled", error, "cancel")
     else:
         failure = {"error": whole} | ({} if data is None else {"response": data})
-        _close_as(change, job, "unknown" if is_unknown else "failed", replace(result, data=failure))
+        _close_as(
+            session, job, "unknown" if is_unknown else "failed", replace(result, data=failure)
+        )
 
 
-def _close_as(change: Change, job: Job, state: EndState, result: TryResult) -> None:
+def _close_as(session: Draft, job: Job, state: EndState, result: TryResult) -> None:
     from sayso.results.digest import digest  # Most functions never see a result.
 
-    text = digest(result.data, change.settings.result_excerpt_characters, result.facts)
+    text = digest(result.data, session.settings.result_excerpt_characters, result.facts)
     outcome = Outcome(status=state, text=text, by_app=job.runner == "app")
     kept: JsonObject = {"has_result": True, "result": result.data}
     if reading := result.reading:
         # What it selected can be selected again, so only what it fetched is stored.
         joined = reading.joined
         kept = {"has_result": joined is not None, "result": joined, "source": reading.source}
-    _end(change, job, outcome, **kept, facts=result.facts, next_page=result.next_page)
+    _end(session, job, outcome, **kept, facts=result.facts, next_page=result.next_page)
 
 
-def _end(change: Change, job: Job, outcome: Outcome, **result: Json) -> None:
-    session = change.session
+def _end(session: Draft, job: Job, outcome: Outcome, **result: Json) -> None:
     move(job, outcome.status)
-    change.publish(CallEnded(**job.identity, runner=job.runner, outcome=outcome, **result))
+    session.publish(CallEnded(**job.identity, runner=job.runner, outcome=outcome, **result))
     if job in session.jobs:
         session.jobs[session.jobs.index(job)] = Job(**job.model_dump(include=_KEPT_ONCE_ENDED))
         session.planning.due |= not (job.tries.stopping or session.policy.client_plans)
 
 
-def cancel_unstarted(change: Change, reason: str, cause: Cause) -> None:
-    for job in change.session.open_jobs:
+def cancel_unstarted(session: Draft, reason: str, cause: Cause) -> None:
+    for job in session.open_jobs:
         if job.state != "running":
-            close(change, job, "cancelled", reason, cause)
+            close(session, job, "cancelled", reason, cause)
 
 
-def give_up_on_app(change: Change, reason: str, cause: Cause) -> None:
+def give_up_on_app(session: Draft, reason: str, cause: Cause) -> None:
     """The app has these calls, and has not said what became of them."""
-    for job in change.session.handed:
-        close(change, job, "unknown", f"{reason} {MAY_HAVE_HAPPENED}", cause)
+    for job in session.handed:
+        close(session, job, "unknown", f"{reason} {MAY_HAVE_HAPPENED}", cause)
 
 
 def forget_ended(session: Session) -> None:

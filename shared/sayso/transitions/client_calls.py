@@ -1,7 +1,7 @@
 """Calls from a client that plans for itself. It has one open at a time."""
 
 from sayso.errors import Conflict
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.state import Session, Turn
 from sayso.settings import Settings
 from sayso.transitions.calls import cancel_unstarted, forget_ended
@@ -28,30 +28,30 @@ def can_take_call(session: Session, settings: Settings, now: float) -> bool:
     return not session.open_jobs
 
 
-def make_call(change: Change, command: MakeCall) -> None:
-    session, client = change.session, change.session.client
-    if session.end or not can_take_call(session, change.settings, change.now):
+def make_call(session: Draft, command: MakeCall) -> None:
+    client = session.client
+    if session.end or not can_take_call(session, session.settings, session.now):
         raise Conflict("The session cannot take a call now.")
     remembered = sum(bool(job.fingerprint) for job in session.jobs)
-    if has_paused(session, change.now) or remembered >= REMEMBERED_CALLS:
+    if has_paused(session, session.now) or remembered >= REMEMBERED_CALLS:
         forget_ended(session)
-    close_request(change, "withdrawn")
-    cancel_unstarted(change, "Another call came before the user answered.", "message")
+    close_request(session, "withdrawn")
+    cancel_unstarted(session, "Another call came before the user answered.", "message")
 
-    turn = Turn(id=change.next_seq(), began_at=change.now, sees=0)
-    session.thread.request, session.active_at = turn.id, change.now
+    turn = Turn(id=session.next_seq(), began_at=session.now, sees=0)
+    session.thread.request, session.active_at = turn.id, session.now
     client.exchanges = dict([*client.exchanges.items(), (command.key, turn.id)][-REMEMBERED_CALLS:])
-    store_reply(change, turn, Reply(turn.id, proposals=[[command.verdict]]))
-    advance(change)
+    store_reply(session, turn, Reply(turn.id, proposals=[[command.verdict]]))
+    advance(session)
     if not session.open_jobs:
-        collect(change, Collect(turn.id))  # It never started, so a repeat is a new call.
+        collect(session, Collect(turn.id))  # It never started, so a repeat is a new call.
 
 
-def keep_receipt(change: Change, name: str, seq: int) -> None:
-    client = change.session.client
+def keep_receipt(session: Draft, name: str, seq: int) -> None:
+    client = session.client
     client.receipts = dict([*client.receipts.items(), (name, seq)][-REMEMBERED_RECEIPTS:])
 
 
-def collect(change: Change, command: Collect) -> None:
-    client = change.session.client
+def collect(session: Draft, command: Collect) -> None:
+    client = session.client
     client.exchanges = {key: seq for key, seq in client.exchanges.items() if seq != command.seq}

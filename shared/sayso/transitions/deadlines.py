@@ -1,6 +1,6 @@
 """What the passing of time does to a session."""
 
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.state import End, Principal, Session
 from sayso.settings import HOUR, Settings
 from sayso.transitions.calls import cancel_unstarted, give_up_on_app
@@ -43,32 +43,28 @@ def due_at(session: Session, settings: Settings, now: float) -> float:
     return min(times)
 
 
-def apply_deadlines(change: Change) -> None:
-    session, asking, now = change.session, change.session.asking, change.now
+def apply_deadlines(session: Draft) -> None:
+    asking, now = session.asking, session.now
     if asking.request and asking.request.expires_at <= now:
-        expire(change, asking.request.id)
+        expire(session, asking.request.id)
     for job in session.open_jobs[:1]:
         if job.overdue_at is None or job.overdue_at > now:
             continue
         if job.is_executing:
-            replace_execution(change, job)
+            replace_execution(session, job)
         else:
-            give_up_on_app(change, "The app sent no result in time.", "silence")
-            cancel_unstarted(change, "An earlier call gave no result.", "earlier_call")
-    if not (session.end or asking.request) and idle_until(session, change.settings) <= now:
-        end(change, "cancelled", "The session expired: it was idle for too long.")
+            give_up_on_app(session, "The app sent no result in time.", "silence")
+            cancel_unstarted(session, "An earlier call gave no result.", "earlier_call")
+    if not (session.end or asking.request) and idle_until(session, session.settings) <= now:
+        end(session, "cancelled", "The session expired: it was idle for too long.")
 
 
-def forget(change: Change) -> None:
+def forget(session: Draft) -> None:
     """Leave only a tombstone, which stops all work and says what there is to erase."""
-    session = change.session
-    if not session.erased:
-        change.session = Session(
-            **session.model_dump(include={"id", "uid", "mode"}),
-            principal=Principal(**session.principal.model_dump(exclude={"roles", "context"})),
-            created_at=change.now,
-            active_at=change.now,
-            end=End(
-                status="cancelled", message="The session was erased.", archived=True, erased=True
-            ),
-        )
+    if session.erased:
+        return
+    who = Principal(user_id=session.principal.user_id, keyless=session.principal.keyless)
+    ended = End(status="cancelled", message="The session was erased.", archived=True, erased=True)
+    kept = {"id": session.id, "uid": session.uid, "mode": session.mode, "principal": who}
+    tombstone = Session(**kept, created_at=session.now, active_at=session.now, end=ended)
+    vars(session).update(vars(tombstone))

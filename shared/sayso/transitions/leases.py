@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.state import Lease, Session, Socket
 from sayso.transitions.dispatch import advance
 from sayso.transitions.turns import abandon_turn, begin_turn
@@ -24,44 +24,43 @@ def needs_driver(session: Session) -> bool:
     return owes or session.can_plan or session.planning.turn is not None
 
 
-def step(change: Change, holder: str, seconds: float) -> None:
+def step(session: Draft, holder: str, seconds: float) -> None:
     """Take or keep the lease if there is work, and begin a turn if one is due. Else let go."""
-    session = change.session
     if not holds(session, holder):
-        if not is_free(session, change.now):
+        if not is_free(session, session.now):
             return
-        abandon_turn(change)
+        abandon_turn(session)
     if session.owes_request:
-        advance(change)
-    if session.can_plan and session.planning.is_slow and seconds < change.settings.turn_limit:
+        advance(session)
+    if session.can_plan and session.planning.is_slow and seconds < session.settings.turn_limit:
         session.lease = None
         return
     if session.can_plan:
-        begin_turn(change)
-    note_shown(change, list(session.sockets))
-    until = change.now + min(seconds, change.settings.turn_limit) + LEASE_MARGIN
+        begin_turn(session)
+    note_shown(session, list(session.sockets))
+    until = session.now + min(seconds, session.settings.turn_limit) + LEASE_MARGIN
     session.lease = Lease(holder=holder, until=until) if needs_driver(session) else None
 
 
-def note_shown(change: Change, listeners: list[str]) -> None:
+def note_shown(session: Draft, listeners: list[str]) -> None:
     """Noted before it is sent, so that an answer which comes at once is not ahead of the note."""
-    asking = change.session.asking
+    asking = session.asking
     if asking.request and not set(listeners) <= set(asking.shown_to):
         others = [each for each in asking.shown_to if each not in listeners]
-        asking.shown_to = [*others[-change.settings.max_sockets :], *listeners]
+        asking.shown_to = [*others[-session.settings.max_sockets :], *listeners]
 
 
-def release(change: Change, holder: str, *, out_of_time: bool) -> None:
+def release(session: Draft, holder: str, *, out_of_time: bool) -> None:
     """Let go with work left, for the next driver."""
-    if holds(change.session, holder):
-        change.session.planning.is_slow |= out_of_time
-        abandon_turn(change)
-        change.session.lease = None
+    if holds(session, holder):
+        session.planning.is_slow |= out_of_time
+        abandon_turn(session)
+        session.lease = None
 
 
-def note_deliveries(change: Change, cursors: Mapping[str, int | None]) -> None:
+def note_deliveries(session: Draft, cursors: Mapping[str, int | None]) -> None:
     """How far each socket has been sent frames. None means that it has gone."""
-    sockets = change.session.sockets
+    sockets = session.sockets
     for name in cursors.keys() & sockets.keys():
         if (cursor := cursors[name]) is None:
             del sockets[name]
@@ -70,13 +69,12 @@ def note_deliveries(change: Change, cursors: Mapping[str, int | None]) -> None:
             sockets[name].has_opened = True
 
 
-def add_socket(change: Change, socket_id: str, after: int, *, sees_system: bool) -> None:
+def add_socket(session: Draft, socket_id: str, after: int, *, sees_system: bool) -> None:
     """The oldest makes room: a socket that dropped unnoticed must not lock its user out."""
-    session = change.session
     socket = Socket(
-        cursor=min(after, session.log.seq), sees_system=sees_system, connected_at=change.now
+        cursor=min(after, session.log.seq), sees_system=sees_system, connected_at=session.now
     )
     session.sockets.setdefault(socket_id, socket)
     if after >= session.asking.seq:
-        note_shown(change, [socket_id])
-    session.sockets = dict(list(session.sockets.items())[-change.settings.max_sockets :])
+        note_shown(session, [socket_id])
+    session.sockets = dict(list(session.sockets.items())[-session.settings.max_sockets :])

@@ -8,7 +8,7 @@ from sayso.errors import SaysoError
 from sayso.jsontext import fingerprint
 from sayso.records import JsonObject
 from sayso.sessions.calls import Approval, Job, Runner
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.events import CallAccepted, DialogueWritten
 from sayso.sessions.state import Turn
 from sayso.sessions.thread import ASK, GIVE_UP, READ, SEARCH, Call, Dialogue
@@ -77,9 +77,8 @@ class Reply:
         return [verdict for proposal in self.proposals for verdict in proposal]
 
 
-def store_reply(change: Change, turn: Turn, reply: Reply) -> None:
+def store_reply(session: Draft, turn: Turn, reply: Reply) -> None:
     """Write its dialogue, and take the calls that are new since it was last stored."""
-    session = change.session
     new = reply.proposals[turn.proposals :]
     calls = [each.call.model_copy() for proposal in new for each in proposal]
     for call in calls:
@@ -87,59 +86,59 @@ def store_reply(change: Change, turn: Turn, reply: Reply) -> None:
         call.id = f"call_{session.call_count}"
         call.final &= len(reply.verdicts) == 1
     dialogue = Dialogue(id=turn.id, role="assistant", content=reply.content, calls=calls)
-    change.publish(DialogueWritten(dialogue=dialogue))
+    session.publish(DialogueWritten(dialogue=dialogue))
     turn.proposals, turn.spoken = len(reply.proposals), reply.spoken
 
     numbered = iter(calls)
     for proposal in new:
         turn.problem = turn.problem or next((v.problem for v in proposal if v.problem), None)
         for verdict in proposal:
-            _take_call(change, turn, next(numbered), verdict)
+            _take_call(session, turn, next(numbered), verdict)
 
 
-def _take_call(change: Change, turn: Turn, call: Call, verdict: Verdict) -> None:
-    planning, api = change.session.planning, verdict.api
+def _take_call(session: Draft, turn: Turn, call: Call, verdict: Verdict) -> None:
+    planning, api = session.planning, verdict.api
     job = Job(id=call.id, name=call.name, runner="engine", turn=turn.id)
     if api is None:
-        close(change, job, "rejected", verdict.problem or "")
+        close(session, job, "rejected", verdict.problem or "")
         planning.challenged = [*planning.challenged, *verdict.challenged][-REMEMBERED_CHALLENGES:]
-    elif problem := _repeat_problem(change, api, call):
+    elif problem := _repeat_problem(session, api, call):
         turn.problem = turn.problem or problem
-        close(change, job, "rejected", problem)
+        close(session, job, "rejected", problem)
     elif turn.problem:
-        close(change, job, "cancelled", "Another call in this reply was rejected.", "earlier_call")
+        close(session, job, "cancelled", "Another call in this reply was rejected.", "earlier_call")
     elif api.name in _DONE:
         move(job, "running")
-        close(change, job, "succeeded", _DONE[api.name])
+        close(session, job, "succeeded", _DONE[api.name])
         if api.name == SEARCH:
             planning.searches.append(call.arguments["query"])
             planning.due = True
     else:
         arguments = call.arguments | verdict.fixed
-        change.publish(CallAccepted(id=call.id, name=call.name, arguments=arguments))
+        session.publish(CallAccepted(id=call.id, name=call.name, arguments=arguments))
         job.runner = _RUNNERS.get(api.name, "endpoint" if api.endpoint else "app")
         job.arguments, job.final, job.fingerprint = arguments, call.final, _fingerprint(call)
         job.approval, job.summary, job.endpoint = verdict.approval, verdict.summary, api.endpoint
-        job.needs = list(api.dependencies) if change.settings.enable_api_dependency else []
-        change.session.jobs.append(job)
+        job.needs = list(api.dependencies) if session.settings.enable_api_dependency else []
+        session.jobs.append(job)
         if verdict.failure:
             move(job, "running")
-            close_with_result(change, job, "failed", {"error": verdict.failure})
+            close_with_result(session, job, "failed", {"error": verdict.failure})
 
 
 def _fingerprint(call: Call) -> str:
     return fingerprint([call.name, call.arguments])
 
 
-def _repeat_problem(change: Change, api: Api, call: Call) -> str | None:
+def _repeat_problem(session: Draft, api: Api, call: Call) -> str | None:
     endpoint = api.endpoint
     if endpoint and endpoint.reads_only:
         return None
     same = _fingerprint(call)
-    states = [job.state for job in change.session.jobs if job.fingerprint == same]
+    states = [job.state for job in session.jobs if job.fingerprint == same]
     if "unknown" in states and not (endpoint and endpoint.idempotent):
         return "This very call may have happened already. Look it up, or tell the user."
-    limit = change.settings.max_identical_calls
+    limit = session.settings.max_identical_calls
     if endpoint and sum(state not in ("denied", "cancelled") for state in states) >= limit:
         return f"This very call has been made {limit} times (max_identical_calls)."
     return None

@@ -2,7 +2,7 @@
 
 from sayso.errors import ModelTimedOut, SaysoError
 from sayso.sessions import window
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.events import AssistantSpoke, EndStatus, ErrorOccurred, Fault, TurnTaken
 from sayso.sessions.state import Session, Turn
 from sayso.sessions.thread import GIVE_UP, OWN_CALLS
@@ -13,40 +13,40 @@ from sayso.transitions.proposals import Reply, store_reply
 MAX_TIME_OUTS = 2
 
 
-def begin_turn(change: Change) -> None:
-    thread, planning, settings = change.session.thread, change.session.planning, change.settings
+def begin_turn(session: Draft) -> None:
+    thread, planning, settings = session.thread, session.planning, session.settings
     planning.due = False
     if planning.steps >= (limit := settings.max_iteration_count):
-        _give_out(change, "step_limit", f"Stopped after {limit} steps (max_iteration_count).")
+        _give_out(session, "step_limit", f"Stopped after {limit} steps (max_iteration_count).")
     elif window.size(window.fit(thread, settings)) > window.bound(settings):
         # A planner that is not shown what it has done would do it again.
-        thread.request, thread.seen = change.next_seq(), thread.last_message
-        _give_out(change, "step_limit", "Stopped: the work has outgrown context_characters.")
+        thread.request, thread.seen = session.next_seq(), thread.last_message
+        _give_out(session, "step_limit", "Stopped: the work has outgrown context_characters.")
     else:
         planning.steps += 1
-        planning.turn = Turn(id=change.next_seq(), began_at=change.now, sees=thread.last_message)
+        planning.turn = Turn(id=session.next_seq(), began_at=session.now, sees=thread.last_message)
 
 
-def start_calls_early(change: Change, reply: Reply) -> None:
+def start_calls_early(session: Draft, reply: Reply) -> None:
     """Start what has been proposed while the rest of the reply still streams."""
-    turn = change.session.planning.current(reply.turn_id)
+    turn = session.planning.current(reply.turn_id)
     if turn and turn.proposals < len(reply.proposals):
-        store_reply(change, turn, reply)
-        advance(change)
+        store_reply(session, turn, reply)
+        advance(session)
 
 
-def store_draft(change: Change, reply: Reply) -> None:
-    if turn := change.session.planning.current(reply.turn_id):
+def store_text(session: Draft, reply: Reply) -> None:
+    if turn := session.planning.current(reply.turn_id):
         turn.spoken = reply.spoken
 
 
-def finish_turn(change: Change, reply: Reply) -> None:
-    planning = change.session.planning
+def finish_turn(session: Draft, reply: Reply) -> None:
+    planning = session.planning
     if not (turn := planning.current(reply.turn_id)):
         return
-    change.publish(TurnTaken(details=reply.trace))
+    session.publish(TurnTaken(details=reply.trace))
     planning.turn = None
-    planning.is_slow = change.now - turn.began_at > change.settings.answer_time_out
+    planning.is_slow = session.now - turn.began_at > session.settings.answer_time_out
     planning.time_outs = planning.time_outs + 1 if isinstance(reply.error, ModelTimedOut) else 0
     if reply.offered is not None:
         planning.offered, planning.brief = reply.offered, reply.brief
@@ -56,16 +56,16 @@ def finish_turn(change: Change, reply: Reply) -> None:
         if not turn.proposals:
             planning.searches = []
         if reply.content or reply.proposals:
-            store_reply(change, turn, reply)
-        change.session.thread.seen = turn.sees
-        _conclude(change, turn, reply)
+            store_reply(session, turn, reply)
+        session.thread.seen = turn.sees
+        _conclude(session, turn, reply)
     if reply.error:
-        _report_error(change, reply.error)
-    advance(change)
+        _report_error(session, reply.error)
+    advance(session)
 
 
-def _conclude(change: Change, turn: Turn, reply: Reply) -> None:
-    session, planning, verdicts = change.session, change.session.planning, reply.verdicts
+def _conclude(session: Draft, turn: Turn, reply: Reply) -> None:
+    planning, verdicts = session.planning, reply.verdicts
     reasons = [
         each.call.arguments["reason"] for each in verdicts if each.call.name == GIVE_UP and each.api
     ]
@@ -76,15 +76,17 @@ def _conclude(change: Change, turn: Turn, reply: Reply) -> None:
     if turn.problem or not (said or verdicts or went_well):
         planning.faults += 1
         planning.due = True
-        _say(change, turn, said)
-        if planning.faults > change.settings.max_model_wrong_format_count:
+        _say(session, turn, said)
+        if planning.faults > session.settings.max_model_wrong_format_count:
             planning.due = session.thread.has_unseen_message
             problem = turn.problem or "Its reply was empty."
-            _give_out(change, "invalid_call", f"The planner could not make a valid call. {problem}")
+            _give_out(
+                session, "invalid_call", f"The planner could not make a valid call. {problem}"
+            )
         return
 
     is_done = session.status == "idle" and not reply.error
-    _say(change, turn, said, awaits_user=is_done and not session.policy.ends_when_done)
+    _say(session, turn, said, awaits_user=is_done and not session.policy.ends_when_done)
     faults, planning.faults = planning.faults, 0
     if not (is_done and session.policy.ends_when_done):
         return
@@ -96,7 +98,7 @@ def _conclude(change: Change, turn: Turn, reply: Reply) -> None:
             planning.faults, planning.due = 1, True
             return
         status = "failed"
-    end(change, status, said or "Done.")
+    end(session, status, said or "Done.")
 
 
 def _how_it_went(session: Session) -> EndStatus:
@@ -108,27 +110,25 @@ def _how_it_went(session: Session) -> EndStatus:
     return "answered" if session.policy.answers_questions and not session.succeeded else "finished"
 
 
-def _say(change: Change, turn: Turn, text: str, *, awaits_user: bool = False) -> None:
-    session = change.session
+def _say(session: Draft, turn: Turn, text: str, *, awaits_user: bool = False) -> None:
     if session.policy.has_listeners and (text or awaits_user):
         planner = session.models.planner
-        change.publish(
+        session.publish(
             AssistantSpoke(text=text, planner=planner, awaits_user=awaits_user, turn_id=turn.id)
         )
 
 
-def _give_out(change: Change, code: str, message: str) -> None:
+def _give_out(session: Draft, code: str, message: str) -> None:
     """A limit is reached. A conversation waits for the user; the others have failed."""
-    session = change.session
     if session.policy.ends_when_done:
-        end(change, "failed", message)
+        end(session, "failed", message)
         return
     awaits_user = session.status == "idle"
-    change.publish(ErrorOccurred(message=message, fault=Fault(code=code), awaits_user=awaits_user))
+    session.publish(ErrorOccurred(message=message, fault=Fault(code=code), awaits_user=awaits_user))
 
 
-def _report_error(change: Change, error: SaysoError) -> None:
-    session, policy = change.session, change.session.policy
+def _report_error(session: Draft, error: SaysoError) -> None:
+    policy = session.policy
     fault = Fault(
         code=error.code,
         retryable=error.retryable and session.planning.time_outs < MAX_TIME_OUTS,
@@ -138,20 +138,20 @@ def _report_error(change: Change, error: SaysoError) -> None:
     is_idle = session.status == "idle"
     # A request that waits for its answer is owed the calls that were made before the error.
     if policy.has_listeners or (fault.retryable and is_idle):
-        change.publish(ErrorOccurred(message=str(error), fault=fault, awaits_user=is_idle))
+        session.publish(ErrorOccurred(message=str(error), fault=fault, awaits_user=is_idle))
     # A listener sends nothing that would start another turn, so a goal is not left waiting.
     if policy.ends_when_done and (is_idle if policy.has_listeners else not fault.retryable):
-        end(change, "error", str(error), fault)
+        end(session, "error", str(error), fault)
 
 
-def abandon_turn(change: Change) -> None:
+def abandon_turn(session: Draft) -> None:
     """Its worker has gone. Plan again, unless calls have started: those must not start twice."""
-    planning = change.session.planning
+    planning = session.planning
     if not (turn := planning.turn):
         return
     planning.turn = None
     planning.due = True
     if turn.proposals:
-        change.session.thread.seen = turn.sees
-        _say(change, turn, turn.spoken)
-        advance(change)
+        session.thread.seen = turn.sees
+        _say(session, turn, turn.spoken)
+        advance(session)

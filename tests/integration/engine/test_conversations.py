@@ -282,6 +282,19 @@ def test_thread_operations_from_an_endpoint(stack, model, webhook, operation, da
         assert bool(socket.of("error")) == (first == "Secret.")
 
 
+def test_an_endpoints_thread_operation_comes_before_the_next_call(stack, model, webhook):
+    gate = Gate()
+    webhook.add(Answer({"actionResponseType": "ReadConversation"}, gate=gate))
+    model.add(say("Both. ", tag("PING") + tag("listThemes")))
+    socket = stack.converse()
+    socket.say("ping, then the themes")
+    socket.until("assistantMessage")
+    gate.open()
+    socket.until("apiCall")
+    last = [each["event"] for each in socket.frames[-3:]]
+    assert last == ["actionAgentResponse", "ReadConversation", "apiCall"]
+
+
 def test_a_thread_past_400_kb_and_a_frame_past_128_kb(stack, model):
     socket = stack.converse(initialSystemMessage="Stay calm.", clientEditsThread=True)
     noise = [random.Random(seed).randbytes(7_000).hex() for seed in range(60)]

@@ -112,7 +112,7 @@ def test_a_turn_starts_by_a_direct_invocation(stack, model):
 def test_a_session_that_is_due_too_soon_does_not_stay_due(stack):
     store, now = stack.services().store, stack.clock.now()
     session = store.load(stack.create_session()["sessionId"])
-    store.save(session, session.draft(), now - 10)
+    store.save(session, session.model_copy(deep=True), now - 10)
     assert session.id in dict(store.due(now))
     later(stack, 0)
     assert session.id not in dict(store.due(now))

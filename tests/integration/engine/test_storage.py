@@ -60,8 +60,8 @@ def large(stack):
     services = stack.services()
 
     def edit(session, text):
-        def transition(change):
-            change.session.client.environment = {"text": text}
+        def transition(draft):
+            draft.client.environment = {"text": text}
 
         return commit(services, session, transition)
 

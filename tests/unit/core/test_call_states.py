@@ -11,7 +11,7 @@ import pytest
 import sayso.transitions
 from sayso.catalog.entries import Api, Endpoint
 from sayso.sessions.calls import MOVES, Approval, CallState, Job
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.state import Principal, Session
 from sayso.sessions.thread import ASK, Call
 from sayso.sessions.tries import AccountLink, TryResult
@@ -34,24 +34,24 @@ def made(api, *, confirm=False):
 
 
 def answer(granted, **fields):
-    def step(change):
-        request_id = change.session.asking.request.id
-        apply(change, commands.Answer(granted, request_id=request_id, **fields))
+    def step(draft):
+        request_id = draft.asking.request.id
+        apply(draft, commands.Answer(granted, request_id=request_id, **fields))
 
     return step
 
 
 def tried(**result):
-    def step(change):
-        [job] = change.session.open_jobs
-        assert tries.begin_try(change, job.id, job.tries.execution)
-        tries.end_try(change, job.id, job.tries.count, TryResult(**result), wait=0)
+    def step(draft):
+        [job] = draft.open_jobs
+        assert tries.begin_try(draft, job.id, job.tries.execution)
+        tries.end_try(draft, job.id, job.tries.count, TryResult(**result), wait=0)
 
     return step
 
 
-def interrupt(change):
-    apply(change, commands.Interrupt())
+def interrupt(draft):
+    apply(draft, commands.Interrupt())
 
 
 NEEDS_ACCOUNT = tried(error="No.", missing_secret="A", link=AccountLink(provider="p", url="u"))
@@ -88,13 +88,13 @@ def walk(verdicts, steps):
         principal=Principal(user_id="u1"),
     )
     session.client.takes_batches = True
-    change = Change(session, Settings(), now=0)
-    apply(change, commands.SendMessage("go"))
-    turns.begin_turn(change)
-    turns.finish_turn(change, Reply(change.session.planning.turn.id, proposals=[verdicts]))
+    draft = Draft.of(session, Settings(), now=0)
+    apply(draft, commands.SendMessage("go"))
+    turns.begin_turn(draft)
+    turns.finish_turn(draft, Reply(draft.planning.turn.id, proposals=[verdicts]))
     for step in steps:
-        step(change)
-    return change.result().thread.window[-1].calls[-1]
+        step(draft)
+    return draft.result().thread.window[-1].calls[-1]
 
 
 def test_every_move_in_the_table_is_made_and_no_other(monkeypatch):

@@ -13,6 +13,7 @@ from sayso.catalog.problems import Findings, place_of
 from sayso.errors import BadRequest, TooLarge
 from sayso.protocols.bodies import ResultFields, read_environment
 from sayso.records import Json, JsonObject
+from sayso.sessions.draft import Draft
 from sayso.sessions.state import Session
 from sayso.settings import Settings
 from sayso.transitions.commands import Answer, AppResult, ReportResults, SendMessage
@@ -38,12 +39,12 @@ def latest_messages(given: agui.RunAgentInput) -> list[SendMessage]:
     return [each for each in reversed(said) if each.content.strip()]
 
 
-def results(given: agui.RunAgentInput, session: Session, settings: Settings) -> ReportResults:
+def results(given: agui.RunAgentInput, session: Draft) -> ReportResults:
     """Only those of the calls that the front end now has."""
     handed = {wire_id(session, job.id): job.id for job in session.handed}
     return ReportResults(
         {
-            handed[each.tool_call_id]: _result(each, settings)
+            handed[each.tool_call_id]: _result(each, session.settings)
             for each in given.messages
             if each.role == "tool" and each.tool_call_id in handed
         }

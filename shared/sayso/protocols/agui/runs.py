@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from ag_ui import core as agui
 from pydantic import ValidationError
@@ -18,12 +19,12 @@ from sayso.protocols.agui import inputs
 from sayso.protocols.bodies import Id, read
 from sayso.records import JsonObject, Record, describe
 from sayso.services import Services
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.events import DialogueWritten, ErrorOccurred
 from sayso.sessions.state import Session
 from sayso.sessions.store import LostRace
 from sayso.transitions.apply import apply, begin_exchange
-from sayso.transitions.commands import Command, Interrupt, Open, SendMessage
+from sayso.transitions.commands import Interrupt, Open, SendMessage
 from sayso.transitions.messages import REMEMBERED_MESSAGE_IDS
 from sayso.users.rate import count_turn
 
@@ -56,16 +57,16 @@ def begin_run(services: Services, caller: Caller, body: JsonObject) -> Run:
     if tools and tools != session.client.own_apis:
         store_actions(services, session, inputs.read_tools(given), tools)
 
-    def take(change: Change) -> None:
-        client, before = change.session.client, change.session.log.seq
+    def take(draft: Draft) -> None:
+        client, before = draft.client, draft.log.seq
         client.reads_drafts, client.own_apis, client.environment = True, tools, environment
-        _carry_out_news(services, change, given)
+        _carry_out_news(services, draft, given)
         # A thread has one exchange: its latest run with news, named after the user's last message.
         name = next(iter(client.exchanges), "")
-        if change.session.log.seq > before or not client.exchanges:
+        if draft.log.seq > before or not client.exchanges:
             client.exchanges = {said[-1] if said else name: before}
-        elif _may_try_again(services, change.session):
-            begin_exchange(change, name)
+        elif _may_try_again(services, draft):
+            begin_exchange(draft, name)
 
     session = commit(services, session, take)
     return Run(given, session, max(session.client.exchanges.values()))
@@ -81,21 +82,17 @@ def _thread(services: Services, caller: Caller, ids: _Ids) -> Session:
         session = new_session(services, caller.principal(user_id), "conversation", ids.threadId)
         adopt_models(services, session, None, None)
         with suppress(LostRace):
-            return commit(services, session, lambda change: apply(change, Open()))
+            return commit(services, session, lambda draft: apply(draft, Open()))
         session = load_own(services, caller, ids.threadId, ids.userId)
     if session.mode not in ("conversation", "goal"):
         raise Conflict("That threadId names a session that is not a conversation.")
     return session
 
 
-def _carry_out_news(services: Services, change: Change, given: agui.RunAgentInput) -> None:
-    session = change.session
-
-    def submit(command: Command) -> None:
-        carry_out(services, change, command, session)
-
+def _carry_out_news(services: Services, session: Draft, given: agui.RunAgentInput) -> None:
+    submit = partial(carry_out, services, session, as_read=session)
     # All are read first: a call that the answer sets going can have no result yet.
-    results, answer = inputs.results(given, session, change.settings), inputs.answer(given, session)
+    results, answer = inputs.results(given, session), inputs.answer(given, session)
     messages = _unheard(session, given)
     if results.results:
         submit(results)

@@ -12,7 +12,7 @@ from sayso.protocols.following import Said, news, watch
 from sayso.protocols.sockets.server_frames import SDK_KINDS, frame, render
 from sayso.records import JsonObject
 from sayso.services import Services
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.events import AssistantSpoke
 from sayso.sessions.state import Session
 from sayso.transitions.leases import note_shown
@@ -102,6 +102,6 @@ class Listener:
         return Named(whole, whole["event"], str(self._place))
 
 
-def _listen(name: str, change: Change) -> None:
-    change.session.client.reads_drafts = True
-    note_shown(change, [name])
+def _listen(name: str, draft: Draft) -> None:
+    draft.client.reads_drafts = True
+    note_shown(draft, [name])

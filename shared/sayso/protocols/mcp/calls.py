@@ -14,7 +14,7 @@ from sayso.planning.approvals import LONGEST_VALUE
 from sayso.protocols.mcp import tools
 from sayso.records import JsonObject
 from sayso.services import Services
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.events import CallEnded, DialogueWritten, InputRequest
 from sayso.sessions.state import Principal, Session
 from sayso.sessions.thread import READ, Call
@@ -57,24 +57,24 @@ class HostCall:
         seq: int | None = None
         is_repeat = False
 
-        def admit(change: Change) -> None:
+        def admit(draft: Draft) -> None:
             nonlocal seq, is_repeat
-            client = change.session.client
+            client = draft.client
             # It stands in only once, so that a host which means a second call can make one.
             done = client.receipts.pop(unrepeatable, None)
-            lost = done if done and _has_just_succeeded(change, done) else None
+            lost = done if done and _has_just_succeeded(draft, done) else None
             seq = client.receipts.get(receipt, client.exchanges.get(key, lost))
             is_repeat = seq is not None
-            if not is_repeat and can_take_call(change.session, change.settings, change.now):
-                verdict = check_call(services, change.session, call, can_ask=can_ask)
-                apply(change, MakeCall(verdict, key))
-                seq = change.session.thread.request
+            if not is_repeat and can_take_call(draft, draft.settings, draft.now):
+                verdict = check_call(services, draft, call, can_ask=can_ask)
+                apply(draft, MakeCall(verdict, key))
+                seq = draft.thread.request
                 # One that needs approval asks again, and so never runs twice unnoticed.
                 endpoint = verdict.api and verdict.api.endpoint
                 if endpoint and endpoint.idempotent is False and not verdict.approval:
-                    keep_receipt(change, unrepeatable, seq)
+                    keep_receipt(draft, unrepeatable, seq)
             if request_name and seq is not None:
-                keep_receipt(change, receipt, seq)
+                keep_receipt(draft, receipt, seq)
 
         while True:
             session = commit(services, session, admit)
@@ -155,10 +155,9 @@ class HostCall:
         return tools.result(content, is_error=bool(request))
 
 
-def _has_just_succeeded(change: Change, seq: int) -> bool:
+def _has_just_succeeded(session: Draft, seq: int) -> bool:
     """After any other call, or a pause, the host has moved on."""
-    session = change.session
-    is_latest = session.thread.request == seq and change.now - session.active_at < RESEND_SECONDS
+    is_latest = session.thread.request == seq and session.now - session.active_at < RESEND_SECONDS
     return is_latest and any(job.turn == seq and job.state == "succeeded" for job in session.jobs)
 
 

@@ -15,7 +15,7 @@ from sayso.protocols.sockets.courier import MESSAGE_BYTES, post, within_limit
 from sayso.protocols.sockets.server_frames import frame
 from sayso.records import Record
 from sayso.services import Services
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.store import FORMAT
 from sayso.settings import HOUR
 from sayso.table import key_of
@@ -44,10 +44,10 @@ def connect(
 
     before: set[str] = set()
 
-    def add(change: Change) -> None:
+    def add(draft: Draft) -> None:
         nonlocal before
-        before = set(change.session.sockets)
-        leases.add_socket(change, socket_id, after, sees_system=link.sees_system)
+        before = set(draft.sockets)
+        leases.add_socket(draft, socket_id, after, sees_system=link.sees_system)
 
     session = commit(services, session, add)
     for replaced in before - session.sockets.keys():

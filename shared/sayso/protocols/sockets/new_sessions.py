@@ -12,7 +12,7 @@ from sayso.protocols.access import Caller, issue_token
 from sayso.protocols.bodies import Id, NewSession, read
 from sayso.records import JsonObject
 from sayso.services import Services
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.state import Session
 from sayso.transitions.apply import apply
 from sayso.transitions.commands import Open, SendMessage
@@ -56,14 +56,14 @@ def create_session(services: Services, caller: Caller, body: JsonObject) -> Json
     # A token is given back as it is: one that could buy a new one would never expire.
     token = caller.token or issue_token(services, principal)[0]
 
-    def begin(change: Change) -> None:
-        apply(change, Open(request.initialSystemMessage))
+    def begin(draft: Draft) -> None:
+        apply(draft, Open(request.initialSystemMessage))
         if request.goal is not None:
-            apply(change, SendMessage(request.goal))
+            apply(draft, SendMessage(request.goal))
 
     if request.actionAgents:
         # Tried out first, so that a refused request stores nothing.
-        begin(Change(session, services.settings, session.created_at))
+        begin(Draft.of(session, services.settings, session.created_at))
         _adopt_actions(services, session, request.actionAgents)
     commit(services, session, begin)
     return {"sessionId": session.id, "token": token, "socketUrl": services.resources.socket_url}

@@ -12,7 +12,7 @@ from sayso.protocols.tasks.answers import TaskAnswer, ending, stopped
 from sayso.protocols.tasks.bodies import FinishRequest, TaskRequest
 from sayso.records import JsonObject
 from sayso.services import Services
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.state import Principal, Session
 from sayso.sessions.store import LostRace
 from sayso.transitions.commands import Cancel, Finish
@@ -69,12 +69,12 @@ def holder(principal: Principal) -> str:
 def _hold(services: Services, principal: Principal, session_id: str) -> bool:
     """Keep this user, and no other, from starting the task. False if a session has its id."""
 
-    def hold(change: Change) -> None:
-        forget(change)
-        end = change.session.end
+    def hold(draft: Draft) -> None:
+        forget(draft)
+        end = draft.end
         assert end
         end.held_for = list(dict.fromkeys([*end.held_for, holder(principal)]))[-MAX_HOLDERS:]
-        change.session.active_at = change.now
+        draft.active_at = draft.now
 
     session: Session | None = None
     for _ in range(MAX_RACES):

@@ -19,7 +19,7 @@ from sayso.protocols.tasks.endings import holder, load_task, task_user
 from sayso.records import JsonObject
 from sayso.services import Services
 from sayso.sessions.calls import Job
-from sayso.sessions.change import Change
+from sayso.sessions.draft import Draft
 from sayso.sessions.events import InputRequested
 from sayso.sessions.state import Session
 from sayso.sessions.store import LostRace
@@ -74,11 +74,11 @@ def continue_task(
     session = _load_for_turn(services, caller, request)
     calls = request.calls
 
-    def take(change: Change) -> None:
+    def take(draft: Draft) -> None:
         # Matched as they came: after a lost race, a later call may have the same name.
         ids = _match(session.handed, calls)
         ran = {id_: each.outcome for id_, each in zip(ids, calls, strict=True) if each.ran}
-        apply(change, ReportResults(ran))
+        apply(draft, ReportResults(ran))
 
     return _exchange(services, driver, session, _results_exchange(session, calls), take)
 
@@ -153,9 +153,9 @@ def _exchange(
 ) -> TaskAnswer:
     """Apply a request once, however often it comes, and wait for its answer."""
 
-    def once(change: Change) -> None:
-        if begin_exchange(change, exchange):
-            take(change)
+    def once(draft: Draft) -> None:
+        if begin_exchange(draft, exchange):
+            take(draft)
 
     session = driver.drive(session, once)
     pause = 0.02
