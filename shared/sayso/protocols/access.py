@@ -85,11 +85,10 @@ def authenticate(services: Services, credential: str | None, *, is_task: bool = 
         if is_task and services.settings.open_tasks:
             return Caller()
         raise Unauthorized("Send an API key or a user token.")
+    given = credential.encode(errors="replace")
     for age in CACHE_AGES:
         keys = services.secrets.in_use(services.resources.api_key_secret, age)
-        if any(
-            hmac.compare_digest(credential.encode(errors="replace"), key.encode()) for key in keys
-        ):
+        if any(hmac.compare_digest(given, key.encode()) for key in keys):
             return Caller(trusted=True)
     raise Unauthorized("The API key is wrong.")
 

@@ -13,6 +13,7 @@ from sayso.sessions.tries import File
 
 if TYPE_CHECKING:
     from types_boto3_s3 import S3Client
+    from types_boto3_s3.type_defs import DeleteTypeDef
 
 LINK_SECONDS = 900
 
@@ -61,16 +62,11 @@ class Files:
         return self.s3().generate_presigned_url("get_object", place, ExpiresIn=LINK_SECONDS)
 
     def erase(self, session: Session) -> None:
-        s3 = self.s3()
-        pages = s3.get_paginator("list_objects_v2").paginate(
-            Bucket=self.bucket, Prefix=folder(session)
-        )
-        for page in pages:
-            if keys := [each["Key"] for each in page.get("Contents", [])]:
-                answer = s3.delete_objects(
-                    Bucket=self.bucket, Delete={"Objects": [{"Key": key} for key in keys]}
-                )
-                if answer.get("Errors"):
+        listing = self.s3().get_paginator("list_objects_v2")
+        for page in listing.paginate(Bucket=self.bucket, Prefix=folder(session)):
+            if found := page.get("Contents"):
+                keys: DeleteTypeDef = {"Objects": [{"Key": each["Key"]} for each in found]}
+                if self.s3().delete_objects(Bucket=self.bucket, Delete=keys).get("Errors"):
                     raise Unavailable("Some of the session's files could not be erased.")
         self.delete(archive_key(session))
         self.delete(lesson_key(session))

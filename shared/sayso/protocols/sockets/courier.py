@@ -58,16 +58,13 @@ class Courier:
             is_behind = (self._cursor(socket_id, socket) or 0) < session.log.last_notice
             if is_behind or socket_id in self._muted:
                 continue
-            for start in range(0, len(text), DELTA_CHARACTERS):
-                delta = frame(
-                    "textDelta", session.id, content=text[start : start + DELTA_CHARACTERS]
-                )
-                try:
-                    self._post(socket_id, socket, delta)
-                except (BotoCoreError, ClientError):
-                    # Not worth failing the turn for: its `assistantMessage` has the whole text.
-                    self._muted.add(socket_id)
-                    break
+            try:
+                for start in range(0, len(text), DELTA_CHARACTERS):
+                    piece = text[start : start + DELTA_CHARACTERS]
+                    self._post(socket_id, socket, frame("textDelta", session.id, content=piece))
+            except (BotoCoreError, ClientError):
+                # Not worth failing the turn for: its `assistantMessage` has the whole text.
+                self._muted.add(socket_id)
 
     def _cursor(self, socket_id: str, socket: Socket) -> int | None:
         cursor = self.cursors.get(socket_id, socket.cursor)

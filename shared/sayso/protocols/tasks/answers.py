@@ -58,11 +58,9 @@ class TaskAnswer:
 
 
 def stopped(session: Session | None = None) -> TaskAnswer:
-    end = session.end if session else None
-    message = (
-        end.message if end and end.status == "cancelled" else "The task is stopped or unknown."
-    )
-    return TaskAnswer("Task_Cancelled", {"msg": message}, session)
+    if session and session.end and session.end.status == "cancelled":
+        return TaskAnswer("Task_Cancelled", {"msg": session.end.message}, session)
+    return TaskAnswer("Task_Cancelled", {"msg": "The task is stopped or unknown."}, session)
 
 
 def failure(error: SaysoError) -> TaskAnswer:

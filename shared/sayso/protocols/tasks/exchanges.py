@@ -1,6 +1,6 @@
 """A task's requests that plan: each is applied once, and waits for what it leads to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -25,7 +25,7 @@ from sayso.sessions.state import Session
 from sayso.sessions.store import LostRace
 from sayso.transitions import leases
 from sayso.transitions.apply import apply, begin_exchange
-from sayso.transitions.commands import ReportResults, SendMessage
+from sayso.transitions.commands import AppResult, ReportResults, SendMessage
 from sayso.users.rate import count_turn
 
 
@@ -76,9 +76,7 @@ def continue_task(
 
     def take(draft: Draft) -> None:
         # Matched as they came: after a lost race, a later call may have the same name.
-        ids = _match(session.handed, calls)
-        ran = {id_: each.outcome for id_, each in zip(ids, calls, strict=True) if each.ran}
-        apply(draft, ReportResults(ran))
+        apply(draft, ReportResults(dict(_match(session.handed, calls))))
 
     return _exchange(services, driver, session, _results_exchange(session, calls), take)
 
@@ -135,17 +133,16 @@ def _results_exchange(session: Session, calls: Sequence[CallResult]) -> str:
     return earlier[-1] if earlier and not is_awaited else f"{name}-{session.call_count}"
 
 
-def _match(handed: Sequence[Job], given: Sequence[CallResult]) -> list[str]:
-    """The id of the call that each entry is for: by its id, or else by its name and order."""
+def _match(handed: Sequence[Job], given: Sequence[CallResult]) -> Iterator[tuple[str, AppResult]]:
+    """Each result, with the id of its call: found by that id, or else by name and order."""
     waiting = list(handed)
-    ids = []
     for entry in given:
         fitting = (c for c in waiting if (c.id == entry.id if entry.id else c.name == entry.name))
         if (call := next(fitting, None)) is None:
             raise Conflict("No such call is waiting for a result.")
         waiting.remove(call)
-        ids.append(call.id)
-    return ids
+        if entry.ran:
+            yield call.id, entry.outcome
 
 
 def _exchange(
