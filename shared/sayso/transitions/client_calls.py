@@ -3,7 +3,6 @@
 from sayso.errors import Conflict
 from sayso.sessions.draft import Draft
 from sayso.sessions.state import Session, Turn
-from sayso.settings import Settings
 from sayso.transitions.calls import cancel_unstarted, forget_ended
 from sayso.transitions.commands import Collect, MakeCall
 from sayso.transitions.dispatch import advance
@@ -22,15 +21,15 @@ def has_paused(session: Session, now: float) -> bool:
     return not session.open_jobs and now - session.active_at >= PAUSE_SECONDS
 
 
-def can_take_call(session: Session, settings: Settings, now: float) -> bool:
+def can_take_call(session: Draft) -> bool:
     if request := session.asking.request:
-        return now >= request.expires_at - settings.input_time_out + ANSWER_SECONDS
+        return session.now >= request.expires_at - session.settings.input_time_out + ANSWER_SECONDS
     return not session.open_jobs
 
 
 def make_call(session: Draft, command: MakeCall) -> None:
     client = session.client
-    if session.end or not can_take_call(session, session.settings, session.now):
+    if session.end or not can_take_call(session):
         raise Conflict("The session cannot take a call now.")
     remembered = sum(bool(job.fingerprint) for job in session.jobs)
     if has_paused(session, session.now) or remembered >= REMEMBERED_CALLS:

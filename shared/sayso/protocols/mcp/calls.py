@@ -65,7 +65,7 @@ class HostCall:
             lost = done if done and _has_just_succeeded(draft, done) else None
             seq = client.receipts.get(receipt, client.exchanges.get(key, lost))
             is_repeat = seq is not None
-            if not is_repeat and can_take_call(draft, draft.settings, draft.now):
+            if not is_repeat and can_take_call(draft):
                 verdict = check_call(services, draft, call, can_ask=can_ask)
                 apply(draft, MakeCall(verdict, key))
                 seq = draft.thread.request
